@@ -1,0 +1,51 @@
+from ._ames.cleaner import AmesCleaner
+from ._ames.features import AmesFeatures
+from ._ames.model import house_price_model
+from ._ames.preprocessor import ames_preprocessor
+from ._combining.blended import BlendedClassifier, BlendedRegressor
+from ._combining.stacked import StackedClassifier, StackedRegressor
+from ._combining.weighted import WeightedAverageRegressor, WeightedVoteClassifier
+from ._datasets import load_ames, load_flights
+from ._engine.limits import UpTo
+from ._engine.members import MemberError
+from ._fallback import FallbackRegressor
+from ._plots import (
+    plot_decision_regions,
+    plot_error_correlation,
+    plot_leaderboard,
+    plot_weights,
+)
+from ._reading.table import read_table
+from ._tabular import tabular_ensemble
+from ._transformers.group_median import GroupMedianImputer
+from ._transformers.skewed_log import SkewedLogTransformer
+from ._transformers.target_rank import TargetRankEncoder
+
+__version__: str
+
+__all__ = [
+    "AmesCleaner",
+    "AmesFeatures",
+    "BlendedClassifier",
+    "BlendedRegressor",
+    "FallbackRegressor",
+    "GroupMedianImputer",
+    "MemberError",
+    "SkewedLogTransformer",
+    "StackedClassifier",
+    "StackedRegressor",
+    "TargetRankEncoder",
+    "UpTo",
+    "WeightedAverageRegressor",
+    "WeightedVoteClassifier",
+    "ames_preprocessor",
+    "house_price_model",
+    "load_ames",
+    "load_flights",
+    "plot_decision_regions",
+    "plot_error_correlation",
+    "plot_leaderboard",
+    "plot_weights",
+    "read_table",
+    "tabular_ensemble",
+]
