@@ -14,8 +14,13 @@ def python(*arguments, **options):
 
 
 def test_importing_loads_no_plotting_or_boosting_library():
-    loaded = python("-c", "import sys, ensemblebook; print(*sys.modules)").split()
+    loaded = python("-c", "import sys; from ensemblebook import *; print(*sys.modules)").split()
     assert not {"matplotlib", "seaborn", "xgboost", "lightgbm", "skrub", "IPython"} & set(loaded)
+
+
+def test_a_stack_loads_no_models_of_its_own():
+    code = "import sys; from ensemblebook import StackedRegressor; print(*sys.modules)"
+    assert not {"sklearn.ensemble", "sklearn.linear_model"} & set(python("-c", code).split())
 
 
 def test_only_scikit_learns_public_api_is_imported():
@@ -35,7 +40,7 @@ def test_the_wheel_holds_every_module_and_the_data(tmp_path):
     source = ROOT / "helpers"
     expected = {
         path.relative_to(source).as_posix()
-        for pattern in ("*.py", "*.mplstyle")
+        for pattern in ("*.py", "*.pyi", "*.mplstyle")
         for path in source.rglob(pattern)
     }
     data = ("ames.csv", "ames_columns.csv", "flights.csv", "README.md")

@@ -67,6 +67,18 @@ def test_an_interrupted_fit_resumes_and_a_broken_entry_is_redone(
     assert counts == {"Ridge": 1, "DecisionTreeRegressor": 5}
 
 
+def test_joblib_manages_the_entries(table, regressors, tmp_path, fits):
+    memory = joblib.Memory(tmp_path, compress=True, verbose=0)
+    counts = fits(Ridge)
+    for _ in range(2):
+        WeightedAverageRegressor(regressors, memory=memory).fit(*table)
+    assert counts["Ridge"] == 1
+    memory.reduce_size(items_limit=0)
+    WeightedAverageRegressor(regressors, memory=memory).fit(*table)
+    WeightedAverageRegressor(regressors, memory=joblib.Memory(None)).fit(*table)
+    assert counts["Ridge"] == 3
+
+
 def test_lambdas_are_cached(table, tmp_path, fits):
     counts = fits(Ridge)
     for _ in range(2):

@@ -3,6 +3,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from joblib.externals.loky import get_reusable_executor
 from numpy.testing import assert_allclose, assert_array_equal
@@ -51,18 +52,29 @@ def test_cached_members_share_their_steps_again(table, tmp_path):
     assert members.ridge[0] is members.trees[0] is not members.other[0]
 
 
-def test_a_step_that_works_in_place_does_not_disturb_its_neighbours(table):
-    def double(X):
-        X *= 2
-        return X
+def double(X):
+    X *= 2
+    return X
 
-    X, y = table
-    members = [
-        ("a", make_pipeline(StandardScaler(), FunctionTransformer(double), Ridge(50))),
-        ("b", make_pipeline(StandardScaler(), Ridge(50))),
-    ]
-    alone = np.column_stack([clone(member).fit(X, y).predict(X) for _, member in members])
-    assert_allclose(WeightedAverageRegressor(members).fit(X, y).transform(X), alone)
+
+@pytest.mark.parametrize("kind", [pd.DataFrame, np.array])
+@pytest.mark.parametrize(
+    "in_place",
+    [
+        make_pipeline(StandardScaler(), FunctionTransformer(double), Ridge(50)),
+        make_pipeline(FunctionTransformer(double), Ridge(50)),
+        make_pipeline(StandardScaler(copy=False), Ridge(50)),
+        Ridge(copy_X=False),
+    ],
+)
+def test_a_step_that_works_in_place_disturbs_no_neighbour_and_no_input(table, in_place, kind):
+    original, y = table[0] + 5, table[1]
+    members = [("a", in_place), ("b", make_pipeline(StandardScaler(), Ridge(50))), ("c", Ridge())]
+    alone = [clone(m).fit(original.copy(), y).predict(original.copy()) for _, m in members]
+    X = kind(original.copy())
+    together = WeightedAverageRegressor(members).fit(X, y).transform(X)
+    assert_allclose(together, np.column_stack(alone))
+    assert_array_equal(X, original)
 
 
 def test_workers_cache_and_pickling_change_nothing(regressor_class, table, tmp_path, workers):

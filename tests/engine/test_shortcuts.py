@@ -11,6 +11,7 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import BayesianRidge, ElasticNet, Lasso, LinearRegression, Ridge, RidgeCV
 from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.svm import SVR
+from sklearn.tree import DecisionTreeRegressor
 
 from ensemblebook import MemberError, StackedRegressor
 from ensemblebook._engine.shortcuts import quick_fit, quick_predict
@@ -59,10 +60,36 @@ def test_a_stack_equals_plain_members_and_keeps_ordinary_ones(model, weights):
     assert kept.get_params() | {"random_state": 0} == model.get_params() | {"random_state": 0}
 
 
+@pytest.mark.parametrize("model", [BayesianRidge(), *MODELS[-2:]], ids=repr)
+@pytest.mark.parametrize("kind", [np.asarray, lambda X: pd.DataFrame(X).add_prefix("x")])
+@given(seed=st.integers(0, 1000))
+def test_a_kept_model_holds_all_that_its_own_fit_stores(model, kind, seed):
+    X, y = problem(seed)
+    quick = vars(quick_fit(clone(model), kind(X), y, {}, keep=True))
+    plain = vars(clone(model).fit(kind(X), y))
+    assert quick.keys() == plain.keys()
+    for name, expected in plain.items():
+        if np.asarray(expected).dtype.kind == "f":
+            assert_allclose(quick[name], expected, atol=1e-9, err_msg=name)
+        else:
+            assert np.array_equal(quick[name], expected), name
+
+
+def test_a_final_kernel_ridge_differs_no_more_than_the_order_of_rows_makes_it():
+    rng = np.random.default_rng(0)
+    y = rng.normal(12, 0.4, 300)
+    X = y[:, None] + rng.normal(0, 0.1, (300, 4))
+    model = KernelRidge(kernel="polynomial", alpha=0.01)
+    plain = clone(model).fit(X, y).predict(X)
+    reordered = clone(model).fit(X[::-1], y[::-1]).predict(X)
+    quick = quick_predict(quick_fit(model, X, y, {}, keep=True), X)
+    assert abs(quick - plain).max() < 5 * abs(reordered - plain).max() < 1e-4
+
+
 def test_an_rbf_kernel_is_exact_far_from_the_origin():
     X, y = problem()
     model = KernelRidge(kernel="rbf")
-    far = quick_fit(model, X + 1e6, y, {}, keep=False).predict(X + 1e6)
+    far = quick_predict(quick_fit(model, X + 1e6, y, {}, keep=False), X + 1e6)
     assert_allclose(far, clone(model).fit(X, y).predict(X), atol=1e-8)
 
 
@@ -75,6 +102,12 @@ def test_linear_predictions_are_the_models_own(model):
     assert quick_predict(fitted, X * np.inf) is None
 
 
+def test_a_trees_predictions_are_its_own():
+    X, y = problem()
+    tree = DecisionTreeRegressor(random_state=0).fit(X[:40], y[:40])
+    assert (quick_predict(tree, X) == tree.predict(X)).all()
+
+
 @pytest.mark.parametrize("cls", [RandomForestRegressor, ExtraTreesRegressor])
 def test_forest_predictions_are_the_forests_own(cls):
     X, y = problem()
@@ -84,8 +117,7 @@ def test_forest_predictions_are_the_forests_own(cls):
     assert quick_predict(forest.set_params(n_jobs=2), X) is None
 
 
-class MyLasso(Lasso):
-    pass
+MyLasso = type("Lasso", (Lasso,), {"__module__": __name__})
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,9 @@ refit : bool
         True fits the members again on all rows. False keeps the models fitted on the
         splits, and averages their predictions. The default is True, except for blending.
     n_jobs : int, optional
-        The number of joblib workers. Results do not depend on it.
+        The number of joblib workers. Results do not depend on it. Up to four workers on
+        members that are known to suit them, such as trees and linear models, are threads.
+        Otherwise they are processes, or what ``joblib.parallel_config`` asks for.
     memory : path or joblib.Memory, optional
         Where to cache each member's fit on each split, so that a new combiner or an added
         member refits nothing else, and an interrupted fit resumes.

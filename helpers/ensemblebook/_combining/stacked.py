@@ -5,8 +5,6 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import ClassifierMixin, RegressorMixin, is_classifier, is_regressor
-from sklearn.ensemble import StackingRegressor
-from sklearn.linear_model import LogisticRegression, RidgeCV
 from sklearn.utils import check_scalar
 from sklearn.utils.metaestimators import available_if
 
@@ -40,6 +38,8 @@ class BaseStack(BaseEnsemble):
     def _final(self) -> Any:
         if self.final_estimator is not None:
             return self.final_estimator
+        from sklearn.linear_model import LogisticRegression, RidgeCV
+
         return LogisticRegression() if isinstance(self, ClassifierMixin) else RidgeCV()
 
     def _make_combiner(self, members: list[Member], data: Data, seed: int) -> Stacker:
@@ -87,6 +87,8 @@ class BaseStack(BaseEnsemble):
         return super()._readers_of_x() + ([self._final()] if self.passthrough is True else [])
 
     def _sk_visual_block_(self) -> Any:
+        from sklearn.ensemble import StackingRegressor
+
         return StackingRegressor(self.estimators, self._final())._sk_visual_block_()
 
 

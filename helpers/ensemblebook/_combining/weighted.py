@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import ClassifierMixin, RegressorMixin, is_classifier
-from sklearn.ensemble import VotingRegressor
 from sklearn.utils import check_scalar
 from sklearn.utils.metaestimators import available_if
 
@@ -111,6 +110,8 @@ class _Weighted(BaseEnsemble):
         return self._combiner.members[0].method == "predict"
 
     def _sk_visual_block_(self) -> Any:
+        from sklearn.ensemble import VotingRegressor
+
         return VotingRegressor(self.estimators)._sk_visual_block_()
 
 

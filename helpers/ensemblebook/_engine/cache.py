@@ -6,29 +6,26 @@ from typing import Any
 import cloudpickle
 from sklearn.utils.validation import check_memory
 
+_FOLDER = "ensemblebook"
+
 
 class Cache:
-    """A ``joblib.Memory`` used as a dictionary. It writes atomically, and skips a broken entry."""
+    """The store of a ``joblib.Memory``, used as a dictionary. It writes atomically."""
 
     def __init__(self, memory: Any) -> None:
         memory = check_memory(os.fspath(memory) if isinstance(memory, os.PathLike) else memory)
-        self._entry = memory.cache(_entry, ignore=["fresh"], verbose=0)
+        self._store = memory.store_backend  # None if the Memory has no location.
+
+    def __bool__(self) -> bool:
+        return self._store is not None
 
     def get(self, key: str) -> Any:
-        """The value stored under ``key``, or None."""
+        """The value stored under ``key``; None if there is none, or it is broken."""
         try:
-            stored = self._entry(key, None)
-        except KeyError:
+            return cloudpickle.loads(self._store.load_item([_FOLDER, key], verbose=0))
+        except Exception:  # Unpickling a damaged file can raise nearly anything.
             return None
-        return cloudpickle.loads(stored)
 
     def put(self, key: str, value: Any) -> None:
         """Store ``value``, which may hold lambdas or classes defined in a notebook."""
-        self._entry(key, cloudpickle.dumps(value))
-
-
-def _entry(key: str, fresh: bytes | None) -> bytes:
-    # joblib calls this only if it has no readable entry, and stores what it returns.
-    if fresh is None:
-        raise KeyError(key)
-    return fresh
+        self._store.dump_item([_FOLDER, key], cloudpickle.dumps(value), verbose=0)

@@ -6,8 +6,9 @@ begin with the same step travel together, so that the step is fitted once.
 """
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
+from contextlib import closing
 from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any, NamedTuple, Self
@@ -15,8 +16,6 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from joblib import effective_n_jobs
 from sklearn import get_config
-from sklearn.utils.parallel import Parallel, delayed
-from tqdm import tqdm
 
 from ensemblebook._engine.cache import Cache
 from ensemblebook._engine.data import Data, take_columns, take_rows
@@ -25,7 +24,8 @@ from ensemblebook._engine.fitting import fit_model, fit_transformer
 from ensemblebook._engine.members import Member, blame, roll_up, unroll
 from ensemblebook._engine.predicting import Outputs, group, private, respond
 from ensemblebook._engine.splits import Split
-from ensemblebook._engine.threads import thread_limits
+from ensemblebook._engine.threads import blas_limit, suit_threads
+from ensemblebook._engine.workers import side_by_side
 
 ALL_ROWS = None
 Job = tuple[Member, int | None]  # A member, and the number of its split or ALL_ROWS.
@@ -56,9 +56,7 @@ class CrossFitter:
         self._loaded_steps: dict[str, Any] = {}
         if self._cache:
             self._data_key = fingerprint((self.data, get_config()))
-        # A notebook paints stderr red.
-        stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
-        self._bar = tqdm(total=0, desc="Fitting", unit="fit", file=stream) if self.verbose else None
+        self._bar = _progress_bar() if self.verbose else None
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -76,10 +74,11 @@ class CrossFitter:
         for job in jobs:
             if self._cache and (result := self._cache.get(keys[job])):
                 self._record(job, self._share_steps(result))
-        for job, result in self._compute_despite_losses(jobs):
-            if self._cache:
-                self._cache.put(keys[job], result)  # At once, so an interrupted fit can resume.
-            self._record(job, result)
+        with closing(self._compute_despite_losses(jobs)) as finished:
+            for job, result in finished:
+                if self._cache:
+                    self._cache.put(keys[job], result)  # At once, so an interrupted fit can resume.
+                self._record(job, result)
 
     def held_out(self, members: Iterable[Member]) -> tuple[np.ndarray, Outputs]:
         """The rows that were ever held out, and each member's mean output on them."""
@@ -115,7 +114,7 @@ class CrossFitter:
         if self._bar is not None:
             self._bar.update()
 
-    def _compute_despite_losses(self, jobs: list[Job]) -> Iterator[tuple[Job, Result]]:
+    def _compute_despite_losses(self, jobs: list[Job]) -> Generator[tuple[Job, Result]]:
         """Dask cancels every task if it loses the only copy of the data. Send them again."""
         for attempts_left in (2, 1, 0):
             try:
@@ -136,24 +135,24 @@ class CrossFitter:
             part for family in families for i in range(n_parts) if (part := family[i::n_parts])
         ]
         X, y, metadata = self.data.X, self.data.y, self.data.metadata
-        calls = ((i, self._describe(task, n_workers), X, y) for i, task in enumerate(tasks))
+        calls = ((i, self._describe(task), X, y) for i, task in enumerate(tasks))
+        finished: Iterator[tuple[int, list[Result]]]
         if n_workers == 1:
-            finished = (_run_task(*call, **metadata) for call in calls)
+            finished = (_run_alone(*call, **metadata) for call in calls)
         else:
-            try:
-                parallel = Parallel(self.n_jobs, return_as="generator_unordered")
-            except ValueError:  # This backend hands over its results only at the end.
-                parallel = Parallel(self.n_jobs)
-            finished = parallel(delayed(_run_task)(*call, **metadata) for call in calls)
+            threads = suit_threads({member for member, _ in jobs}, X, n_workers)
+            finished = side_by_side(
+                _run_task, calls, metadata, n_jobs=self.n_jobs, prefer_threads=threads
+            )
         for index, results in finished:
             yield from zip(tasks[index], results, strict=True)
 
-    def _describe(self, jobs: list[Job], n_workers: int) -> "_Task":
+    def _describe(self, jobs: list[Job]) -> "_Task":
         members, number = [member for member, _ in jobs], jobs[0][1]
         if number is None:
-            return _Task(members, None, "on all rows", True, n_workers > 1)
+            return _Task(members, None, "on all rows", True)
         where = f"on split {number + 1} of {len(self.splits)}"
-        return _Task(members, self.splits[number], where, self.keep_fold_models, n_workers > 1)
+        return _Task(members, self.splits[number], where, self.keep_fold_models)
 
 
 class _Task(NamedTuple):
@@ -161,7 +160,20 @@ class _Task(NamedTuple):
     split: Split | None
     where: str
     keep_models: bool
-    has_neighbours: bool
+
+
+def _progress_bar() -> Any:
+    from tqdm import tqdm
+
+    stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr  # Notebooks paint it red.
+    return tqdm(total=0, desc="Fitting", unit="fit", file=stream)
+
+
+def _run_alone(
+    index: int, task: _Task, X: Any, y: np.ndarray, /, **metadata: Any
+) -> tuple[int, list[Result]]:
+    with blas_limit(task.members, X):
+        return _run_task(index, task, X, y, **metadata)
 
 
 def _run_task(
@@ -174,8 +186,7 @@ def _run_task(
         if task.members[0].takes_kernel:
             train = replace(train, X=take_columns(train.X, task.split.train))
             X_test = take_columns(X_test, task.split.train)
-    with thread_limits(task.members, X, has_neighbours=task.has_neighbours):
-        results = dict(_fit_tree(task, task.members, train, X_test, [], 0.0))
+    results = dict(_fit_tree(task, task.members, train, X_test, [], 0.0))
     return index, [results[member] for member in task.members]
 
 
@@ -187,8 +198,11 @@ def _fit_tree(
     branches = group(members, lambda member: member.step_keys[depth])
     for branch in branches:
         member, start = branch[0], perf_counter()
-        own_train = replace(train, X=private(train.X, deep=len(branches) > 1))
-        own_test = private(X_test, deep=len(branches) > 1)
+        own_X, own_test = (
+            private(X, branch, member.chain[depth], shared=len(branches) > 1)
+            for X in (train.X, X_test)
+        )
+        own_train = replace(train, X=own_X)
         at_model = depth == len(member.chain) - 1
         with blame(branch, task.where):
             if at_model:

@@ -18,6 +18,8 @@ from sklearn.utils import check_random_state, get_tags
 
 from ensemblebook._engine.fingerprint import fingerprint
 
+_COPY_SETTINGS = ("copy", "copy_X", "copy_x")
+
 
 class MemberError(ValueError, TypeError):
     """A member failed. The message says which and where; ``__cause__`` is its own error."""
@@ -45,6 +47,12 @@ class Member:
     def takes_kernel(self) -> bool:
         """Whether ``X`` is a precomputed kernel, with a column for each training row."""
         return get_tags(self.estimator).input_tags.pairwise
+
+    @cached_property
+    def overwrites_input(self) -> bool:
+        """Whether some part has ``copy=False`` or the like, and so may change what it is given."""
+        settings = [getattr(part, "__dict__", {}) for _, part in parts(self.estimator)]
+        return any(own.get(name) is False for own in settings for name in _COPY_SETTINGS)
 
     @cached_property
     def per_class(self) -> bool:
@@ -143,6 +151,12 @@ def parts(value: Any, path: str = "", above: tuple[int, ...] = ()) -> Iterator[t
         if not getattr(value, "_manages_members", False):
             for name, parameter in value.get_params(deep=False).items():
                 yield from parts(parameter, f"{path}/{name}", above)
+
+
+def stock_name(estimator: Any) -> str:
+    """The name of a class of scikit-learn or XGBoost; empty for any other, such as a subclass."""
+    cls = type(estimator)  # By name, so that no library of models has to be imported.
+    return cls.__name__ if cls.__module__.startswith(("sklearn.", "xgboost.")) else ""
 
 
 def is_frozen(estimator: Any) -> bool:

@@ -1,8 +1,8 @@
 """Members' outputs in one shape, so that they can be averaged and stacked.
 
-An output is a float array with a row for each row of ``X``. A regressor's has one column.
+An output is an array with a row for each row of ``X``. A regressor's has one column.
 A classifier's has one for each of the ensemble's classes, and holds probabilities,
-decision scores, or a 1 for the predicted label.
+decision scores, or True for the predicted label.
 """
 
 import copy
@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from ensemblebook._engine.members import Member, blame, unroll
+from ensemblebook._engine.members import Member, blame, stock_name, unroll
 from ensemblebook._engine.shortcuts import quick_predict
 
 T = TypeVar("T")
@@ -40,7 +40,7 @@ def respond(member: Member, model: Any, X: Any) -> np.ndarray:
 def _by_class(model: Any, X: Any, method: str, classes: np.ndarray) -> np.ndarray:
     if method == "predict":
         codes = _positions(np.ravel(model.predict(X)), classes)
-        return (codes[:, None] == np.arange(len(classes))).astype(np.float64)
+        return codes[:, None] == np.arange(len(classes))
     known = _positions(np.asarray(model.classes_), classes)
     answer = model.predict_proba if len(known) == 1 else getattr(model, method)
     raw = np.asarray(answer(X))
@@ -69,7 +69,7 @@ def _positions(labels: np.ndarray, classes: np.ndarray) -> np.ndarray:
 
 def winners(output: np.ndarray) -> np.ndarray:
     """The position of each row's top class. A tie, give or take rounding, goes to the first."""
-    return output.round(12).argmax(axis=1)
+    return (output >= output.max(axis=1, keepdims=True) - 1e-12).argmax(axis=1)
 
 
 def predict_members(models: Mapping[Member, list[Any]], X: Any) -> Outputs:
@@ -77,7 +77,7 @@ def predict_members(models: Mapping[Member, list[Any]], X: Any) -> Outputs:
     chains = [(member, unroll(model)) for member in models for model in models[member]]
     totals: Outputs = {}
     for member, output in _walk(chains, X, shared=False):
-        totals[member] = totals[member] + output if member in totals else output
+        totals[member] = np.add(totals[member], output, dtype=float) if member in totals else output
     return {m: totals[m] / len(own) if len(own) > 1 else totals[m] for m, own in models.items()}
 
 
@@ -87,8 +87,9 @@ def _walk(
     branches = group(chains, lambda item: id(item[1][0] if len(item[1]) > 1 else item))
     for branch in branches:
         member, (step, *rest) = branch[0]
-        own = private(X, deep=shared and len(branches) > 1)
-        with blame((member for member, _ in branch), "to predict"):
+        members = [member for member, _ in branch]
+        own = private(X, members, step, shared=shared and len(branches) > 1)
+        with blame(members, "to predict"):
             result = step.transform(own) if rest else respond(member, step, own)
         if rest:
             yield from _walk([(m, chain[1:]) for m, chain in branch], result, shared=True)
@@ -104,8 +105,13 @@ def group(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
     return list(groups.values())
 
 
-def private(X: Any, *, deep: bool) -> Any:
-    """A copy for a step that may work in place. For a DataFrame that costs nothing."""
+def private(X: Any, members: list[Member], step: Any, *, shared: bool) -> Any:
+    """``X``, or a copy if this step of these members might change it for the user or others.
+
+    ``shared`` says that ``X`` is a step's output, which alone would be this step's to change.
+    """
+    if any(member.overwrites_input for member in members):
+        return copy.deepcopy(X)
     if isinstance(X, pd.DataFrame):
-        return X.copy(deep=False)
-    return copy.deepcopy(X) if deep else X
+        return X.copy(deep=False)  # pandas copies when it is written to.
+    return copy.deepcopy(X) if shared or stock_name(step) == "FunctionTransformer" else X

@@ -12,57 +12,60 @@ import pandas as pd
 from scipy.linalg import cho_factor, cho_solve
 from scipy.linalg.blas import ddot
 from sklearn.base import clone
-from sklearn.ensemble import ExtraTreesRegressor, RandomForestRegressor
-from sklearn.kernel_ridge import KernelRidge
-from sklearn.linear_model import BayesianRidge, ElasticNet, Lasso, LinearRegression, Ridge, RidgeCV
-from sklearn.svm import SVR
 from sklearn.utils import gen_batches
 from sklearn.utils.validation import validate_data
+
+from ensemblebook._engine.members import stock_name
 
 MIN_COLUMNS = 16  # Below this, a matrix product saves too little.
 MAX_GRAM_COLUMNS = 600  # Above this, X'X can cost more than the sweeps that it replaces.
 MAX_KERNEL_ROWS = 3000  # A kernel matrix of 72 MB.
 _BATCH_CELLS = 2**18
-_LINEAR = (BayesianRidge, ElasticNet, Lasso, LinearRegression, Ridge, RidgeCV)
+_LINEAR = ("BayesianRidge", "ElasticNet", "Lasso", "LinearRegression", "Ridge", "RidgeCV")
+_TREES = ("DecisionTreeRegressor", "ExtraTreesRegressor", "RandomForestRegressor")
 
 
 def quick_fit(model: Any, X: Any, y: np.ndarray, arguments: dict[str, Any], *, keep: bool) -> Any:
     """``model`` fitted; or, if it is not to be kept, anything that predicts as it would."""
-    kind = type(model)
-    if kind not in (Lasso, ElasticNet, BayesianRidge, SVR, KernelRidge) or not _is_wide_table(X):
+    kind = stock_name(model)
+    if kind not in ("Lasso", "ElasticNet", "BayesianRidge", "SVR", "KernelRidge"):
         return None
-    if y.ndim > 1:
+    if y.ndim > 1 or not _is_suitable(X, kind):
         return None
     n_rows, n_columns = X.shape
     tall = n_columns < n_rows and n_columns <= MAX_GRAM_COLUMNS
-    if kind in (Lasso, ElasticNet):
+    if kind in ("Lasso", "ElasticNet"):
         # Coordinate descent takes the same steps on X'X, without sweeping the rows.
         if tall and model.precompute is False and model.tol >= 1e-8:
             model.set_params(precompute=True).fit(X, y, **arguments)
             return model.set_params(precompute=False)
         return None
-    if keep or arguments or not np.isfinite(X := np.ascontiguousarray(X)).all():
+    if arguments or not (tall if kind == "BayesianRidge" else 0 < n_rows <= MAX_KERNEL_ROWS):
         return None
-    if kind is BayesianRidge:
-        return _bayesian_line(model, X, y) if tall else None
-    if n_rows > MAX_KERNEL_ROWS or not (kernel := _kernel_of(model, n_columns, X)):
+    if not np.isfinite(values := np.ascontiguousarray(X)).all():
         return None
-    return (_support_vectors if kind is SVR else _kernel_ridge)(model, kernel, X, y)
+    if kind == "SVR":  # Its fitted state is partly private, so only a stand-in can be made.
+        return None if keep else _support_vectors(model, values, y)
+    learned = (_bayesian_ridge if kind == "BayesianRidge" else _kernel_ridge)(model, values, y)
+    if learned is None:
+        return None
+    validate_data(model, X, skip_check_array=True)  # Notes the columns, as its own fit would.
+    vars(model).update(learned)
+    return model
 
 
 def quick_predict(model: Any, X: Any) -> np.ndarray | None:
     """A fitted model's predictions: without slow checks, or by matrix products in batches."""
-    if type(model) in _LINEAR and type(X) is np.ndarray and X.dtype == np.float64:
-        fits = X.ndim == 2 and len(X) and model.coef_.shape == X.shape[1:]
-        if fits and not hasattr(model, "feature_names_in_") and np.isfinite(X).all():
-            return X @ model.coef_ + model.intercept_
-    if type(model) in (RandomForestRegressor, ExtraTreesRegressor):
+    kind = stock_name(model)
+    if kind in _LINEAR:
+        return _line(model, X)
+    if kind in _TREES:
         return _forest_mean(model, X)
-    if type(model) not in (SVR, KernelRidge) or not _is_wide_table(X):
+    if kind not in ("SVR", "KernelRidge") or not _is_suitable(X, kind):
         return None
-    centres = model.support_vectors_ if type(model) is SVR else model.X_fit_
+    centres = model.support_vectors_ if kind == "SVR" else model.X_fit_
     kernel = _kernel_of(model, X.shape[1])
-    if not (kernel and _is_wide_table(centres) and len(X) > 8):
+    if not (kernel and _is_suitable(centres, kind) and len(X) > 8):
         return None
     if model.dual_coef_.size != len(centres):  # Several targets.
         return None
@@ -72,20 +75,37 @@ def quick_predict(model: Any, X: Any) -> np.ndarray | None:
     return expansion.predict(validate_data(model, X, reset=False))
 
 
+def _line(model: Any, X: Any) -> np.ndarray | None:
+    if type(X) is not np.ndarray or X.dtype != np.float64 or hasattr(model, "feature_names_in_"):
+        return None
+    if X.ndim != 2 or not len(X) or model.coef_.shape != X.shape[1:]:
+        return None
+    with np.errstate(invalid="ignore", over="ignore"):
+        result = X @ model.coef_
+    result += model.intercept_
+    return result if np.isfinite(result).all() else None  # A gap in X shows here.
+
+
 def _forest_mean(forest: Any, X: Any) -> np.ndarray | None:
     """The same sum, without a joblib call and a set of checks for every tree."""
     dense = isinstance(X, np.ndarray | pd.DataFrame)
-    if not dense or forest.n_jobs not in (None, 1) or forest.n_outputs_ != 1:
+    if not dense or getattr(forest, "n_jobs", 1) not in (None, 1) or forest.n_outputs_ != 1:
         return None
     X = validate_data(forest, X, dtype=np.float32, ensure_all_finite=False, reset=False)
     if not np.isfinite(X).all():
         return None
-    trees = [estimator.tree_ for estimator in forest.estimators_]
-    return sum((tree.predict(X).ravel() for tree in trees), np.zeros(len(X))) / len(trees)
+    trees = [estimator.tree_ for estimator in getattr(forest, "estimators_", [forest])]
+    total = np.zeros(len(X))
+    for tree in trees:
+        total += tree.value.ravel().take(tree.apply(X))
+    total /= len(trees)
+    return total
 
 
-def _is_wide_table(X: Any) -> bool:
-    if not isinstance(X, np.ndarray | pd.DataFrame) or X.ndim != 2 or X.shape[1] < MIN_COLUMNS:
+def _is_suitable(X: Any, kind: str) -> bool:
+    """Whether ``X`` is a table of float64 that is wide enough for this model's shortcut."""
+    fewest = 1 if kind == "KernelRidge" else MIN_COLUMNS  # It gains on the kernel's power too.
+    if not isinstance(X, np.ndarray | pd.DataFrame) or X.ndim != 2 or X.shape[1] < fewest:
         return False
     return set(X.dtypes if isinstance(X, pd.DataFrame) else [X.dtype]) == {np.dtype(np.float64)}
 
@@ -121,10 +141,10 @@ class _Kernel(NamedTuple):
 
 
 def _kernel_of(model: Any, n_columns: int, X: np.ndarray | None = None) -> _Kernel | None:
-    gamma = model.gamma
-    if gamma == ("auto" if type(model) is SVR else None):
+    gamma, is_svr = model.gamma, stock_name(model) == "SVR"
+    if gamma == ("auto" if is_svr else None):
         gamma = 1 / n_columns
-    elif type(model) is SVR and gamma == "scale" and X is not None and (variance := X.var()):
+    elif is_svr and gamma == "scale" and X is not None and (variance := X.var()):
         gamma = 1 / (n_columns * variance)
     if not _below(gamma, np.inf):
         return None
@@ -150,9 +170,10 @@ class _Expansion(NamedTuple):
         return result + self.intercept
 
 
-def _support_vectors(model: Any, kernel: _Kernel, X: np.ndarray, y: np.ndarray) -> Any:
+def _support_vectors(model: Any, X: np.ndarray, y: np.ndarray) -> _Expansion | None:
+    kernel = _kernel_of(model, X.shape[1], X)
     # With a wide tube, there are so few support vectors that libsvm skips most of the kernel.
-    if kernel.degree is not None or not _below(model.epsilon, y.std() / 2):
+    if not kernel or kernel.degree is not None or not _below(model.epsilon, y.std() / 2):
         return None
     # libsvm's path turns on the last bit of the diagonal, and of the other entries once they
     # are rounded to float32. Where rounding is a close call, repeat its own arithmetic.
@@ -172,29 +193,25 @@ def _support_vectors(model: Any, kernel: _Kernel, X: np.ndarray, y: np.ndarray) 
     return _Expansion(kernel, X[solver.support_], solver.dual_coef_[0], solver.intercept_[0])
 
 
-def _kernel_ridge(model: Any, kernel: _Kernel, X: np.ndarray, y: np.ndarray) -> Any:
-    if not _below(model.alpha, np.inf):
+def _kernel_ridge(model: Any, X: np.ndarray, y: np.ndarray) -> dict[str, Any] | None:
+    """What the model learns, with a quicker kernel and no estimate of its condition."""
+    kernel = _kernel_of(model, X.shape[1])
+    if not (kernel and _below(model.alpha, np.inf) and _below(kernel.coef0, np.inf)):
+        return None
+    # The trace bounds the condition number. Near 1e16 the ordinary solver warns, or gives up.
+    squares = np.einsum("ij,ij->i", X, X)
+    trace = np.sum((kernel.gamma * squares + kernel.coef0) ** (kernel.degree or 0))
+    if not trace < 1e12 * model.alpha:
         return None
     matrix = kernel(X, X)
-    # A condition number of at most 1e9 leaves nothing for the ordinary solver to warn of.
-    if kernel.coef0 < 0 or not matrix.trace() < 1e9 * model.alpha:
-        return None
     matrix.flat[:: len(X) + 1] += model.alpha
     factor = cho_factor(matrix.T, lower=True, overwrite_a=True, check_finite=False)
-    return _Expansion(kernel, X, cho_solve(factor, y, check_finite=False), 0.0)
+    return {"X_fit_": X, "dual_coef_": cho_solve(factor, y, check_finite=False)}
 
 
-class _Line(NamedTuple):
-    coefficients: np.ndarray
-    intercept: float
-
-    def predict(self, X: Any) -> np.ndarray:
-        return np.asarray(X, dtype=np.float64) @ self.coefficients + self.intercept
-
-
-def _bayesian_line(model: Any, X: np.ndarray, y: np.ndarray) -> _Line | None:
-    """The default Bayesian ridge, from the eigenvalues of X'X in place of an SVD of X."""
-    default = BayesianRidge().get_params()
+def _bayesian_ridge(model: Any, X: np.ndarray, y: np.ndarray) -> dict[str, Any] | None:
+    """What the default model learns, from the eigenvalues of X'X in place of an SVD of X."""
+    default = type(model)().get_params()
     if model.get_params() != default:
         return None
     prior, x_mean, y_mean = default["alpha_1"], X.mean(axis=0), y.mean()
@@ -214,4 +231,15 @@ def _bayesian_line(model: Any, X: np.ndarray, y: np.ndarray) -> _Line | None:
         weight_precision = (freedom + 2 * prior) / (coefficients @ coefficients + 2 * prior)
         noise_precision = (len(y) - freedom + 2 * prior) / (residuals @ residuals + 2 * prior)
         previous, settled = coefficients, np.abs(coefficients - previous).sum() < model.tol
-    return _Line(coefficients, y_mean - x_mean @ coefficients)
+    root = axes / np.sqrt(noise_precision * damped)
+    return {
+        "coef_": coefficients,
+        "intercept_": y_mean - x_mean @ coefficients,
+        "sigma_": root @ root.T,
+        "alpha_": noise_precision,
+        "lambda_": weight_precision,
+        "n_iter_": step,
+        "scores_": [],
+        "X_offset_": x_mean,
+        "X_scale_": np.ones_like(x_mean),
+    }

@@ -43,16 +43,16 @@ def make_folds(cv: Any, data: Data, *, stratify: bool, seed: int) -> list[Split]
         splitter.random_state = seed
     groups = data.groups if takes_groups(splitter) else None
     X = data.y if data.X is None else data.X
-    positions = np.arange(len(data.y))
+    positions = np.arange(len(data.y), dtype=np.int32 if len(data.y) < 2**31 else None)
     with warnings.catch_warnings():
         # A class that is missing from a fold is no trouble here.
         warnings.filterwarnings("ignore", "The least populated class in y", UserWarning)
         splits = [Split(positions[a], positions[b]) for a, b in splitter.split(X, data.y, groups)]
     if not splits:
         raise ValueError("cv gave no splits. A generator can be used only once: pass a list.")
-    for name, labels in {"row": positions, "group": data.groups}.items():
-        if labels is not None:
-            _check_apart(splits, pd.factorize(labels)[0], name)
+    _check_apart(splits, positions, "row")
+    if data.groups is not None:
+        _check_apart(splits, pd.factorize(data.groups)[0], "group")
     return splits
 
 

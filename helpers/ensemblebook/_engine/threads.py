@@ -6,32 +6,56 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from typing import Any
 
-from joblib import parallel_config
 from threadpoolctl import ThreadpoolController
 
-from ensemblebook._engine.members import Member
+from ensemblebook._engine.members import Member, parts, stock_name
 
 SMALL_CELLS = 1_000_000
 SMALL_KERNEL_ROWS = 2_000
+# On fewer cells, or with more workers, the Python between compiled calls holds threads up.
+MIN_SHARED_CELLS = 20_000
+MAX_SHARING_WORKERS = 4
+
+# These spend their time in compiled code that frees the interpreter, and draw no random
+# numbers from a generator that threads share, as liblinear and libsvm's classifiers do.
+_THREAD_FRIENDLY = {
+    *("BayesianRidge", "ElasticNet", "Lasso", "LinearRegression", "Ridge", "RidgeCV"),
+    *("KernelRidge", "SVR", "MinMaxScaler", "RobustScaler", "StandardScaler"),
+    *(
+        family + task
+        for family in ("DecisionTree", "ExtraTrees", "RandomForest", "GradientBoosting", "XGB")
+        for task in ("Classifier", "Regressor")
+    ),
+}
 
 
-def thread_limits(
-    members: Iterable[Member], X: Any, *, has_neighbours: bool
-) -> AbstractContextManager[Any]:
-    """The limits under which to fit these members on ``X``."""
-    if has_neighbours:
-        # joblib caps a worker's BLAS and OpenMP threads; this caps a member's own n_jobs too.
-        return parallel_config("sequential")
+def suit_threads(members: Iterable[Member], X: Any, n_workers: int) -> bool:
+    """Whether threads would fit these side by side, and spare starting processes."""
+    if n_workers > MAX_SHARING_WORKERS or _cells(X) < MIN_SHARED_CELLS:
+        return False
+    steps = [step for member in members for step in member.chain]
+    return all(
+        stock_name(part) in _THREAD_FRIENDLY and not any(map(callable, vars(part).values()))
+        for part in [*steps, *(inner for _, inner in parts(steps))]
+    )
+
+
+def blas_limit(members: Iterable[Member], X: Any) -> AbstractContextManager[Any]:
+    """The limit under which to fit these members on ``X``, with nothing else running."""
     # NumPy and SciPy each bring a pool of BLAS threads that spin while they wait. On small
     # matrices the two get in each other's way, and one thread is up to three times as fast.
-    shape: Any = getattr(X, "shape", ())
-    small = len(shape) == 2 and shape[0] * shape[1] <= SMALL_CELLS
+    small = 0 < _cells(X) <= SMALL_CELLS
     if small and any(hasattr(member.chain[-1], "kernel") for member in members):
-        small = shape[0] <= SMALL_KERNEL_ROWS
+        small = X.shape[0] <= SMALL_KERNEL_ROWS
     # The limit is the whole process's, so two threads must not set and restore it in turn.
     if small and threading.current_thread() is threading.main_thread():
         return _blas().limit(limits=1)
     return nullcontext()
+
+
+def _cells(X: Any) -> int:
+    shape: Any = getattr(X, "shape", ())
+    return shape[0] * shape[1] if len(shape) == 2 else 0
 
 
 @cache
