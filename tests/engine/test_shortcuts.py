@@ -6,12 +6,17 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import sparse
 from sklearn.base import clone
-from sklearn.ensemble import ExtraTreesRegressor, RandomForestRegressor
+from sklearn.ensemble import (
+    ExtraTreesClassifier,
+    ExtraTreesRegressor,
+    RandomForestClassifier,
+    RandomForestRegressor,
+)
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import BayesianRidge, ElasticNet, Lasso, LinearRegression, Ridge, RidgeCV
 from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.svm import SVR
-from sklearn.tree import DecisionTreeRegressor
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from ensemblebook import MemberError, StackedRegressor
 from ensemblebook._engine.shortcuts import quick_fit, quick_predict
@@ -106,6 +111,20 @@ def test_a_trees_predictions_are_its_own():
     X, y = problem()
     tree = DecisionTreeRegressor(random_state=0).fit(X[:40], y[:40])
     assert (quick_predict(tree, X) == tree.predict(X)).all()
+
+
+@pytest.mark.parametrize(
+    "model",
+    [DecisionTreeClassifier(), RandomForestClassifier(7), ExtraTreesClassifier(7)],
+    ids=repr,
+)
+@given(seed=st.integers(0, 1000), n_classes=st.integers(1, 5))
+def test_probabilities_of_trees_are_their_own(model, seed, n_classes):
+    X, y = problem(seed)
+    model = clone(model).set_params(min_samples_leaf=2, class_weight="balanced", random_state=seed)
+    model.fit(X[:40], y[:40].argsort() % n_classes)
+    assert np.array_equal(quick_predict(model, X, "predict_proba"), model.predict_proba(X))
+    assert quick_predict(model, X) is None
 
 
 @pytest.mark.parametrize("cls", [RandomForestRegressor, ExtraTreesRegressor])

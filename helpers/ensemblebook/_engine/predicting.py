@@ -25,9 +25,7 @@ def respond(member: Member, model: Any, X: Any) -> np.ndarray:
     if member.classes is not None and member.per_class:
         output = _by_class(model, X, member.method, member.classes)
     else:
-        raw: Any = quick_predict(model, X)
-        if raw is None:
-            raw = getattr(model, member.method)(X)
+        raw = _ask(model, member.method, X)
         if isinstance(raw, list) and member.method == "predict_proba":  # One array per label.
             raw = np.column_stack([probabilities[:, 1:] for probabilities in raw])
         output = np.asarray(raw, dtype=np.float64).reshape(len(raw), -1)
@@ -37,13 +35,17 @@ def respond(member: Member, model: Any, X: Any) -> np.ndarray:
     return output
 
 
+def _ask(model: Any, method: str, X: Any) -> Any:
+    quick = quick_predict(model, X, method)
+    return getattr(model, method)(X) if quick is None else quick
+
+
 def _by_class(model: Any, X: Any, method: str, classes: np.ndarray) -> np.ndarray:
     if method == "predict":
         codes = _positions(np.ravel(model.predict(X)), classes)
         return codes[:, None] == np.arange(len(classes))
     known = _positions(np.asarray(model.classes_), classes)
-    answer = model.predict_proba if len(known) == 1 else getattr(model, method)
-    raw = np.asarray(answer(X))
+    raw = np.asarray(_ask(model, "predict_proba" if len(known) == 1 else method, X))
     scores = raw.astype(np.float64, copy=False)
     if method == "predict_proba" and raw.dtype == np.float32:  # These sum to one only roughly.
         scores /= scores.sum(axis=1, keepdims=True)

@@ -1,4 +1,4 @@
-"""Faster routes to the same numbers, for a few of scikit-learn's regressors.
+"""Faster routes to the same numbers, for a few of scikit-learn's models.
 
 Each matches on the exact class, and returns None wherever a setting or the size would
 make it inexact, slower or hungry. A model that the user keeps is always an ordinary one.
@@ -22,7 +22,7 @@ MAX_GRAM_COLUMNS = 600  # Above this, X'X can cost more than the sweeps that it 
 MAX_KERNEL_ROWS = 3000  # A kernel matrix of 72 MB.
 _BATCH_CELLS = 2**18
 _LINEAR = ("BayesianRidge", "ElasticNet", "Lasso", "LinearRegression", "Ridge", "RidgeCV")
-_TREES = ("DecisionTreeRegressor", "ExtraTreesRegressor", "RandomForestRegressor")
+_TREES = ("DecisionTree", "ExtraTrees", "RandomForest")
 
 
 def quick_fit(model: Any, X: Any, y: np.ndarray, arguments: dict[str, Any], *, keep: bool) -> Any:
@@ -54,13 +54,17 @@ def quick_fit(model: Any, X: Any, y: np.ndarray, arguments: dict[str, Any], *, k
     return model
 
 
-def quick_predict(model: Any, X: Any) -> np.ndarray | None:
-    """A fitted model's predictions: without slow checks, or by matrix products in batches."""
+def quick_predict(model: Any, X: Any, method: str = "predict") -> np.ndarray | None:
+    """What a fitted model's method returns: without slow checks, or by matrix products."""
     kind = stock_name(model)
+    if method == "predict_proba" and kind.removesuffix("Classifier") in _TREES:
+        return _forest_mean(model, X)
+    if method != "predict":
+        return None
     if kind in _LINEAR:
         return _line(model, X)
-    if kind in _TREES:
-        return _forest_mean(model, X)
+    if kind.removesuffix("Regressor") in _TREES:
+        return None if (mean := _forest_mean(model, X)) is None else mean[:, 0]
     if kind not in ("SVR", "KernelRidge") or not _is_suitable(X, kind):
         return None
     centres = model.support_vectors_ if kind == "SVR" else model.X_fit_
@@ -94,12 +98,19 @@ def _forest_mean(forest: Any, X: Any) -> np.ndarray | None:
     X = validate_data(forest, X, dtype=np.float32, ensure_all_finite=False, reset=False)
     if not np.isfinite(X).all():
         return None
-    trees = [estimator.tree_ for estimator in getattr(forest, "estimators_", [forest])]
-    total = np.zeros(len(X))
-    for tree in trees:
-        total += tree.value.ravel().take(tree.apply(X))
-    total /= len(trees)
-    return total
+    first, *others = (estimator.tree_ for estimator in getattr(forest, "estimators_", [forest]))
+    leaves = first.apply(X)
+    if not others:
+        return first.value[:, 0].take(leaves, axis=0)
+    # Rows that share a leaf in one tree take similar paths in the rest. In this order the
+    # processor foresees the branches, and finds the nodes in its cache.
+    order = np.argsort(leaves)
+    X, total = X[order], first.value[:, 0].take(leaves[order], axis=0)
+    for tree in others:
+        total += tree.value[:, 0].take(tree.apply(X), axis=0)
+    mean = np.empty_like(total)
+    mean[order] = np.divide(total, 1 + len(others), out=total)
+    return mean
 
 
 def _is_suitable(X: Any, kind: str) -> bool:

@@ -1,5 +1,6 @@
 """Use threads only where they pay."""
 
+import sys
 import threading
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
@@ -9,6 +10,7 @@ from typing import Any
 from threadpoolctl import ThreadpoolController
 
 from ensemblebook._engine.members import Member, parts, stock_name
+from ensemblebook._engine.shortcuts import MIN_COLUMNS
 
 SMALL_CELLS = 1_000_000
 SMALL_KERNEL_ROWS = 2_000
@@ -40,16 +42,18 @@ def suit_threads(members: Iterable[Member], X: Any, n_workers: int) -> bool:
     )
 
 
-def blas_limit(members: Iterable[Member], X: Any) -> AbstractContextManager[Any]:
+def blas_limit(members: list[Member], X: Any) -> AbstractContextManager[Any]:
     """The limit under which to fit these members on ``X``, with nothing else running."""
     # NumPy and SciPy each bring a pool of BLAS threads that spin while they wait. On small
     # matrices the two get in each other's way, and one thread is up to three times as fast.
     small = 0 < _cells(X) <= SMALL_CELLS
     if small and any(hasattr(member.chain[-1], "kernel") for member in members):
         small = X.shape[0] <= SMALL_KERNEL_ROWS
+    elif small and all(stock_name(member.estimator) in _THREAD_FRIENDLY for member in members):
+        small = X.shape[1] >= MIN_COLUMNS  # Or else finding the pools costs more than it saves.
     # The limit is the whole process's, so two threads must not set and restore it in turn.
     if small and threading.current_thread() is threading.main_thread():
-        return _blas().limit(limits=1)
+        return thread_pools().limit(limits=1, user_api="blas")
     return nullcontext()
 
 
@@ -58,6 +62,11 @@ def _cells(X: Any) -> int:
     return shape[0] * shape[1] if len(shape) == 2 else 0
 
 
+def thread_pools() -> ThreadpoolController:
+    """The BLAS and OpenMP libraries that are loaded."""
+    return _find_pools("xgboost" in sys.modules)  # It brings an OpenMP of its own.
+
+
 @cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
+def _find_pools(with_xgboost: bool) -> ThreadpoolController:
+    return ThreadpoolController()

@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 from joblib import cpu_count, effective_n_jobs, parallel_config
 from joblib.parallel import get_active_backend
 from sklearn.utils.parallel import Parallel, delayed
-from threadpoolctl import ThreadpoolController
+
+from ensemblebook._engine.threads import thread_pools
 
 T = TypeVar("T")
 
@@ -32,7 +33,7 @@ def side_by_side(
             if getattr(backend, "uses_threads", False):
                 options = {"n_jobs": effective_n_jobs(n_jobs), "backend": backend}
                 # What joblib does for a process: give each worker its share of the cores.
-                pools, share = ThreadpoolController(), max(cpu_count() // options["n_jobs"], 1)
+                pools, share = thread_pools(), max(cpu_count() // options["n_jobs"], 1)
                 share = min([share, *(pool["num_threads"] for pool in pools.info())])
                 stack.enter_context(pools.limit(limits=share, user_api="blas"))
                 openmp = pools.select(user_api="openmp"), share
