@@ -51,3 +51,9 @@ def test_bins_come_from_fit_and_are_open_at_both_ends():
 def test_errors_name_the_cause(imputer, table, message):
     with pytest.raises(ValueError, match=message):
         imputer.fit(table)
+
+
+def test_as_many_rows_as_grouping_columns():
+    known = pd.DataFrame({"town": ["a", "b"], "street": ["c", "d"], "width": [10.0, 30.0]})
+    imputer = GroupMedianImputer("width", by=["town", "street"]).fit(known)
+    assert imputer.transform(known.assign(width=np.nan))["width"].tolist() == [10, 30]

@@ -80,8 +80,10 @@ def _decode(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
             )
         return values, values > 0
 
-    positions, distinct = pd.factorize(np.asarray(column))
-    labels = [str(value).strip().removesuffix(".0") for value in distinct]
+    positions, distinct = pd.factorize(
+        column.array if column.dtype == "str" else np.asarray(column)
+    )
+    labels = [str(value).strip().removesuffix(".0") for value in distinct.tolist()]
     meaning: list[Any] = labels
     if kind == "scale":
         points = {code: i for i, code in enumerate(("None", *grades))}

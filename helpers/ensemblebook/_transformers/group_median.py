@@ -87,8 +87,8 @@ class GroupMedianImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         values = as_numbers(_pick(table, self.column))
         keys = self._keys(table)
         for medians in self.medians_:
-            if (gaps := np.isnan(values)).any():
-                groups = [key[gaps] for key in keys[: medians.index.nlevels]]
+            if len(gaps := np.flatnonzero(np.isnan(values))):
+                groups = [key.take(gaps) for key in keys[: medians.index.nlevels]]
                 wanted = pd.MultiIndex.from_arrays(groups) if len(groups) > 1 else groups[0]
                 values[gaps] = medians.reindex(wanted)
         values[np.isnan(values)] = self.overall_median_
@@ -99,7 +99,7 @@ class GroupMedianImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def _by(self) -> list[Any]:
         return list(self.by) if pd.api.types.is_list_like(self.by) else [self.by]  # type: ignore[arg-type]
 
-    def _keys(self, table: pd.DataFrame) -> list[np.ndarray]:
+    def _keys(self, table: pd.DataFrame) -> list[Any]:
         keys = []
         for name in self._by():
             if name in self.bin_edges_:
@@ -107,7 +107,8 @@ class GroupMedianImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
                 bins = np.searchsorted(self.bin_edges_[name], sizes)
                 keys.append(np.where(np.isnan(sizes), np.nan, bins))
             else:
-                keys.append(_pick(table, name).to_numpy())
+                column = _pick(table, name)  # Arrow's strings are slow to turn into Python's.
+                keys.append(pd.Index(column) if column.dtype == "str" else column.to_numpy())
         return keys
 
     def __sklearn_tags__(self) -> Tags:

@@ -24,7 +24,8 @@ def like(transformer: BaseEstimator, X: Any, values: Any) -> Any:
     """``values`` as a DataFrame with the index of ``X`` if that is one, else as an array."""
     if not isinstance(X, pd.DataFrame):
         return np.asarray(values)
-    return pd.DataFrame(values, index=X.index).set_axis(transformer.get_feature_names_out(), axis=1)
+    table = pd.DataFrame(values, index=X.index, copy=False)
+    return table.set_axis(transformer.get_feature_names_out(), axis=1)
 
 
 def as_numbers(column: pd.Series) -> NDArray[np.float64]:
