@@ -1,6 +1,8 @@
 """Time chapters, and measure their peak memory, each in a fresh kernel.
 
 python benchmarks/chapters.py [NAME ...]
+
+With no name, every chapter is run and the results are saved.
 """
 
 import sys
@@ -8,10 +10,12 @@ import time
 from pathlib import Path
 
 import jupytext
+import pandas as pd
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
 CHAPTERS = Path(__file__).parent.parent / "chapters"
+RESULTS = Path(__file__).parent / "results" / "chapters.csv"
 # Linux only. Worker processes are not counted.
 USAGE = """
 from pathlib import Path as _Path
@@ -20,11 +24,9 @@ print(_cpu(), _Path('/proc/self/status').read_text().split('VmHWM:')[1].split()[
 """
 
 
-def measure(path: Path) -> None:
-    """Print the chapter's seconds and megabytes, and its five slowest cells."""
+def measure(path: Path) -> tuple[str, float, float]:
+    """The chapter's name, seconds and megabytes. Its five slowest cells are printed too."""
     notebook = jupytext.read(path)
-    if "kernelspec" not in notebook.metadata:
-        return
     notebook.cells.append(new_code_cell(USAGE))
     client, cells, start = NotebookClient(notebook), [], time.perf_counter()
     with client.setup_kernel():
@@ -37,10 +39,14 @@ def measure(path: Path) -> None:
     print(f"{path.stem}: {elapsed:.1f} s ({cpu:.1f} s of CPU), {kilobytes / 1024:.0f} MB")
     for seconds, first_line in sorted(cells, reverse=True)[:5]:
         print(f"  {seconds:5.1f} s  {first_line}")
+    return path.stem, elapsed, kilobytes / 1024
 
 
 if __name__ == "__main__":
-    for chapter in [CHAPTERS / f"{name}.md" for name in sys.argv[1:]] or sorted(
-        CHAPTERS.glob("*.md")
-    ):
-        measure(chapter)
+    chosen = [CHAPTERS / f"{name}.md" for name in sys.argv[1:]]
+    pages = sorted(
+        path for path in CHAPTERS.glob("*.md") if "{code-cell}" in path.read_text("utf-8")
+    )
+    table = pd.DataFrame(map(measure, chosen or pages), columns=["chapter", "seconds", "megabytes"])
+    if not chosen:
+        table.to_csv(RESULTS, index=False, float_format="%.1f")

@@ -1,5 +1,6 @@
 """Time our estimators and their peers in turn, each run in a process of its own (Linux)."""
 
+import math
 import multiprocessing
 import os
 import signal
@@ -23,7 +24,10 @@ Contender = Callable[[str], tuple[Callable[[], Any], Callable[[Any], Any]]]
 
 @dataclass
 class Race:
-    """One piece of work, and the ways to do it. ``same`` says that the results must agree."""
+    """One piece of work, and the ways to do it. ``same`` says that the results must agree.
+
+    The first of ``ours`` has one worker, as by default, and is always reported too.
+    """
 
     ours: dict[str, Contender]
     peers: dict[str, Contender]
@@ -38,17 +42,23 @@ class Run(NamedTuple):
 
 
 def judge(race: Race, repeats: int) -> dict[str, Any]:
-    """Find each side's fastest contender, then run those two in turn."""
-    sides = [race.ours, race.peers]
-    names, firsts = zip(*map(_fastest, sides), strict=True)
-    runs = [[first] for first in firsts]
-    for _ in range(repeats - 1):
-        for side, name, own in zip(sides, names, runs, strict=True):
-            own.append(_run(side[name]))
-    if race.same:
-        np.testing.assert_allclose(firsts[0].answer, firsts[1].answer, rtol=1e-6, atol=1e-6)
+    """Find each side's fastest contender, then run those in turn."""
+    contenders = race.ours | race.peers
+    names = {
+        "ours": _fastest(race.ours),
+        "alone": next(iter(race.ours)),
+        "peer": _fastest(race.peers),
+    }
+    runs: dict[str, list[Run]] = {name: [] for name in names.values()}
+    for _ in range(repeats):
+        for name, own in runs.items():
+            own.append(_run(contenders[name]))
     row: dict[str, Any] = {}
-    for label, name, own in zip(("ours", "peer"), names, runs, strict=True):
+    for label, name in names.items():
+        own = runs[name]
+        if race.same:
+            expected = runs[names["peer"]][0].answer
+            np.testing.assert_allclose(own[0].answer, expected, rtol=1e-6, atol=1e-6)
         seconds = [run.seconds for run in own]
         row |= {
             label: name,
@@ -59,14 +69,13 @@ def judge(race: Race, repeats: int) -> dict[str, Any]:
     return row | {"ratio": row["peer_seconds"] / row["ours_seconds"], "target": race.target}
 
 
-def _fastest(contenders: dict[str, Contender]) -> tuple[str, Run]:
-    runs: dict[str, Run] = {}
-    for name, contender in contenders.items():
-        try:
-            runs[name] = _run(contender, min((run.seconds for run in runs.values()), default=None))
-        except TimeoutError:
-            continue  # It is already slower than another.
-    return min(runs.items(), key=lambda item: item[1].seconds)
+def _fastest(contenders: dict[str, Contender]) -> str:
+    seconds = dict.fromkeys(contenders, math.inf)
+    for name, contender in contenders.items() if len(contenders) > 1 else ():
+        best = min(seconds.values())
+        with suppress(TimeoutError):  # It is already slower than another.
+            seconds[name] = _run(contender, None if best == math.inf else best).seconds
+    return min(seconds, key=seconds.__getitem__)
 
 
 def _run(contender: Contender, limit: float | None = None) -> Run:
