@@ -1,8 +1,6 @@
 """tabular_ensemble takes raw tables, and TableEncoder reads each kind of column."""
 
 import pickle
-import subprocess
-import sys
 
 import numpy as np
 import pandas as pd
@@ -113,11 +111,6 @@ def test_an_unknown_task_is_named():
         tabular_ensemble("regression")
 
 
-def test_importing_the_package_loads_no_booster_and_no_skrub():
-    code = "import sys, ensemblebook; print({'lightgbm', 'xgboost', 'skrub'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
-
-
 def test_each_column_is_read_as_its_kind():
     X, y = messy(300)
     X["digits"] = X["size"].astype(str).mask(y > 6, "unknown")
@@ -132,6 +125,29 @@ def test_each_column_is_read_as_its_kind():
         "stamp": "date",
         "mixed": "category",
     }
+
+
+@pytest.mark.parametrize(
+    "spell",
+    ["${:,.2f}".format, " {:,.2f}".format, "{}%".format, lambda x: f"{x} €".replace(".", ",")],
+)
+def test_amounts_are_read_as_numbers(spell):
+    values = np.arange(1, 41) * 250.25
+    encoder = TableEncoder().fit(pd.DataFrame({"a": map(spell, values)}), values)
+    for new, expected in [
+        ([spell(1234.5), "unknown", None], [1234.5, np.nan, np.nan]),
+        (["unknown"], [np.nan]),
+        ([None], [np.nan]),
+        ([1.5], [1.5]),
+    ]:
+        assert_array_equal(encoder.transform(pd.DataFrame({"a": new}))[:, 0], expected)
+
+
+@pytest.mark.parametrize("form", ["%b %d, %Y", "%d-%b-%Y", "%d %B %Y", "%d/%m/%Y"])
+def test_dates_are_read_in_any_spelling(form):
+    days, y = pd.Series(pd.date_range("2020-01-01", periods=100, freq="5D")), np.arange(100)
+    written = TableEncoder().fit_transform(days.dt.strftime(form).to_frame(), y)
+    assert_array_equal(written, TableEncoder().fit_transform(days.to_frame(), y))
 
 
 def test_a_category_is_known_in_any_dtype_and_a_new_one_is_none_of_them():

@@ -14,18 +14,22 @@ from sklearn.model_selection import KFold
 from sklearn.preprocessing import OneHotEncoder, TargetEncoder
 from sklearn.utils.validation import check_is_fitted
 
+from ensemblebook._reading.dates import look_like_dates
+from ensemblebook._reading.numbers import Numbers
+
 FEW = 10  # Strings with no more distinct values than this are categories, whatever they say.
 SAMPLE = 1000  # The distinct strings that are read to tell what a column holds.
 LARGEST = 1e30  # Leaves room for sums in float32, which the trees use.
+_UNITS = ["%"]  # A column's one currency sign is dropped too.
 
 
 class TableEncoder(TransformerMixin, BaseEstimator):
     """Turn any table into a matrix of numbers, with NaN for a missing or infinite one.
 
     skrub finds the dates that are written as strings, splits dates into their parts, and embeds
-    free text. Strings that are nearly all numbers are read as numbers, and the rest of them
-    ("?", "n/a") as missing. Columns that never vary are dropped, and so are other strings that
-    never repeat and are not text, such as identifiers.
+    free text. Strings that are nearly all numbers ("7", "$1,200", "3,5%") are read as numbers,
+    and the rest of them ("?", "n/a") as missing. Columns that never vary are dropped, and so
+    are other strings that never repeat and are not text, such as identifiers.
 
     Parameters
     ----------
@@ -190,6 +194,11 @@ def _fit_parser(column: pd.Series) -> Callable[[pd.Series], pd.Series] | None:
         return None
     if _read_numbers(distinct).notna().mean() >= 0.9:
         return _read_numbers
+    fits = Numbers(distinct.str.strip(), _UNITS).fits
+    if fits[mark := max(fits, key=lambda mark: fits[mark].sum())].mean() >= 0.9:
+        return partial(_read_amounts, mark)  # If both decimal marks fit, it is the point.
+    if (look_like_dates(distinct) & distinct.str.contains("^[^:]*[A-Za-z]{3}")).mean() >= 0.9:
+        return _read_named_months
     from skrub import Cleaner
 
     cleaner = Cleaner()
@@ -199,6 +208,19 @@ def _fit_parser(column: pd.Series) -> Callable[[pd.Series], pd.Series] | None:
 
 def _read_numbers(column: pd.Series) -> pd.Series:
     return pd.to_numeric(column.astype(str), errors="coerce")
+
+
+def _read_amounts(decimal: str, column: pd.Series) -> pd.Series:
+    if _is_quantity(column):
+        return column
+    cells = column.dropna().astype(str).str.strip()
+    cells = cells[Numbers(cells, _UNITS).fits[decimal]]
+    return Numbers(cells, _UNITS).parse(decimal, set()).reindex(column.index)
+
+
+def _read_named_months(column: pd.Series) -> pd.Series:
+    """skrub looks for one format, and "May" has two."""
+    return pd.to_datetime(column, format="mixed", errors="coerce", utc=True)
 
 
 def _read_dates(cleaner: Any, column: pd.Series) -> pd.Series:
