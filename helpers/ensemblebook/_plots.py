@@ -45,7 +45,18 @@ def plot_leaderboard(ensemble: Any, *, scoring: Any = None, ax: "Axes | None" = 
 
 
 def plot_weights(ensemble: Any, *, ax: "Axes | None" = None) -> "Axes":
-    """Plot the weights of a fitted average or vote, largest first, leaving out the zeros."""
+    """Plot the weights of a fitted average or vote, largest first, leaving out the zeros.
+
+    Examples
+    --------
+    >>> from sklearn.linear_model import Lasso, Ridge
+    >>> from ensemblebook import WeightedAverageRegressor, plot_weights
+    >>> members = [("lasso", Lasso()), ("ridge", Ridge())]
+    >>> model = WeightedAverageRegressor(members, weights=[1, 3])
+    >>> ax = plot_weights(model.fit([[0], [1]], [0, 1]))
+    >>> [label.get_text() for label in ax.get_yticklabels()]
+    ['ridge', 'lasso']
+    """
     weights = pd.Series(ensemble.weights_, index=list(ensemble.named_estimators_))
     weights = weights[weights > 0].sort_values(ascending=False, kind="stable")
     ax = _axes(ax)
@@ -56,7 +67,18 @@ def plot_weights(ensemble: Any, *, ax: "Axes | None" = None) -> "Axes":
 
 
 def plot_error_correlation(ensemble: Any, *, ax: "Axes | None" = None) -> "Axes":
-    """Plot a fitted ensemble's ``error_correlation()``. Members worth combining are far from 1."""
+    """Plot a fitted ensemble's ``error_correlation()``. Members worth combining are far from 1.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from sklearn.linear_model import Lasso, Ridge
+    >>> from ensemblebook import StackedRegressor, plot_error_correlation
+    >>> stack = StackedRegressor([("lasso", Lasso()), ("ridge", Ridge())])
+    >>> ax = plot_error_correlation(stack.fit(*load_diabetes(return_X_y=True)))
+    >>> [label.get_text() for label in ax.get_xticklabels()]
+    ['lasso', 'ridge']
+    """
     import seaborn
 
     correlation = ensemble.error_correlation()
@@ -84,6 +106,17 @@ def plot_decision_regions(classifier: Any, X: Any, y: Any, *, ax: "Axes | None" 
     """Shade the class that a fitted classifier predicts over two columns, under the rows.
 
     Each class has its own colour and marker, and is labelled for ``ax.legend()``.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> from ensemblebook import plot_decision_regions
+    >>> flowers, species = load_iris(return_X_y=True, as_frame=True)
+    >>> petals = flowers.iloc[:, 2:]
+    >>> tree = DecisionTreeClassifier(max_depth=2).fit(petals, species)
+    >>> plot_decision_regions(tree, petals, species).get_xlabel()
+    'petal length (cm)'
     """
     from matplotlib.colors import ListedColormap
 

@@ -15,6 +15,11 @@ def test_every_public_name_is_listed_once():
     assert sorted(listed) == sorted(ensemblebook.__all__)
 
 
+def test_every_public_name_has_an_example():
+    docstrings = {name: getattr(ensemblebook, name).__doc__ for name in ensemblebook.__all__}
+    assert [name for name, text in docstrings.items() if ">>> " not in text] == []
+
+
 def test_the_built_page_has_each_name_and_only_our_methods(html):
     page = BeautifulSoup((html / "chapters/api.html").read_bytes(), "html.parser")
     names = {entry["id"].removeprefix("ensemblebook.") for entry in page.select("dt.sig[id]")}

@@ -10,7 +10,7 @@ from scipy import sparse
 from ensemblebook._combining import solvers
 from ensemblebook._combining.scoring import Answers, Scorer
 from ensemblebook._engine.cross_fit import fit_on_all_rows
-from ensemblebook._engine.data import Data
+from ensemblebook._engine.data import Data, has_string_names
 from ensemblebook._engine.members import Member, blame
 from ensemblebook._engine.predicting import Outputs, respond, winners
 
@@ -113,7 +113,7 @@ class Stacker:
             return values
         if sparse.issparse(X):
             return sparse.hstack([values, X], format=X.format)
-        if isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns):
+        if has_string_names(X):
             widths = {member: block.shape[1] for member, block in blocks.items()}
             names = feature_names(self.prefix, widths, X.columns)
             return pd.concat([pd.DataFrame(values, index=X.index, columns=names), X], axis=1)

@@ -56,6 +56,11 @@ def take_columns(matrix: Any, columns: np.ndarray) -> Any:
     return getattr(matrix, "iloc", matrix)[:, columns]
 
 
+def has_string_names(X: Any) -> bool:
+    """Whether ``X`` is a DataFrame whose column names scikit-learn would keep."""
+    return isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns)
+
+
 def check_fit_input(ensemble: BaseEstimator, X: Any, y: Any, **metadata: Any) -> Data:
     """Check what the ensemble relies on. What ``X`` may hold is for the members to decide."""
     metadata = {name: value for name, value in metadata.items() if value is not None}
@@ -79,7 +84,7 @@ def check_fit_input(ensemble: BaseEstimator, X: Any, y: Any, **metadata: Any) ->
             raise ValueError(f"groups has shape {metadata['groups'].shape}; X has {len(y)} rows.")
     ensemble._columns = columns = X.columns if isinstance(X, pd.DataFrame) else None
     # scikit-learn refuses a mix of strings and numbers as names. The members may not.
-    unnamed = columns is not None and not all(isinstance(name, str) for name in columns)
+    unnamed = columns is not None and not has_string_names(X)
     validate_data(ensemble, np.empty((0, X.shape[1])) if unnamed else X, skip_check_array=True)
     ensemble._row_shape = X.shape[1:] if type(X) is np.ndarray else None
     return Data(X, y, metadata)

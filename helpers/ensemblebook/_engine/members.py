@@ -22,7 +22,18 @@ _COPY_SETTINGS = ("copy", "copy_X", "copy_x")
 
 
 class MemberError(ValueError, TypeError):
-    """A member failed. The message says which and where; ``__cause__`` is its own error."""
+    """A member failed. The message says which and where; ``__cause__`` is its own error.
+
+    Examples
+    --------
+    >>> from sklearn.linear_model import Ridge
+    >>> from ensemblebook import MemberError, WeightedAverageRegressor
+    >>> try:
+    ...     WeightedAverageRegressor([("line", Ridge())]).fit([["a"], ["b"]], [1, 2])
+    ... except MemberError as error:
+    ...     print(str(error).partition(":")[0])
+    'line' failed on all rows. ValueError
+    """
 
 
 @dataclass(frozen=True, eq=False)
