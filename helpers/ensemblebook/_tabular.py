@@ -151,7 +151,8 @@ def _classifiers() -> dict[str, Any]:
     from lightgbm import LGBMClassifier
 
     def logistic(C: float) -> LogisticRegression:
-        return LogisticRegression(C=C, solver="newton-cg")
+        model = LogisticRegression(solver="newton-cg")  # scikit-learn 1.10 replaces C by alpha.
+        return model.set_params(**{"alpha": 1 / C} if hasattr(model, "alpha") else {"C": C})
 
     return {
         "boosting": LGBMClassifier(**_GREEDY_SPLITS),

@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import config_context
 from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.calibration import CalibratedClassifierCV
+from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge, RidgeCV
 from sklearn.metrics import root_mean_squared_error
@@ -17,6 +18,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
+from sklearn.utils.metadata_routing import get_routing_for_object
 from xgboost import XGBClassifier, XGBRegressor
 
 from ensemblebook import (
@@ -34,13 +36,16 @@ WEIGHTS = np.random.default_rng(1).exponential(size=90)
 def test_weights_reach_members_combiner_and_scores(table, routing):
     X, y = table[0].to_numpy(), table[1].to_numpy()
     member = make_pipeline(StandardScaler(), Ridge(30))
+    with config_context(enable_metadata_routing=routing):  # From 1.10 on, a scaler asks by itself.
+        asks = routing and get_routing_for_object(member[0]).consumes("fit", ["sample_weight"])
+    names = ["ridge__sample_weight"] + ["standardscaler__sample_weight"] * bool(asks)
     held_out, errors = np.empty(90), []
     for train, test in KFold(3).split(X):
-        fitted = clone(member).fit(X[train], y[train], ridge__sample_weight=WEIGHTS[train])
+        fitted = clone(member).fit(X[train], y[train], **dict.fromkeys(names, WEIGHTS[train]))
         held_out[test] = fitted.predict(X[test])
         errors.append(root_mean_squared_error(y[test], held_out[test], sample_weight=WEIGHTS[test]))
     line = np.polyfit(held_out, y, 1, w=np.sqrt(WEIGHTS))
-    expected = np.polyval(line, clone(member).fit(X, y, ridge__sample_weight=WEIGHTS).predict(X))
+    expected = np.polyval(line, clone(member).fit(X, y, **dict.fromkeys(names, WEIGHTS)).predict(X))
 
     with config_context(enable_metadata_routing=routing):
         stack = StackedRegressor([("m", member)], LinearRegression(), cv=KFold(3))
@@ -191,3 +196,18 @@ def test_models_that_route_metadata_themselves_get_weights_without_a_request(tab
     expected = clone(stack).fit(*table, sample_weight=WEIGHTS).predict(table[0])
     with config_context(enable_metadata_routing=True):
         assert_allclose(stack.fit(*table, sample_weight=WEIGHTS).predict(table[0]), expected)
+
+
+def test_a_validation_set_never_skips_a_pipelines_steps(table):
+    X, y = table[0] * 100 + 50, table[1]
+    validation = {"X_val": X[60:], "y_val": y[60:].to_numpy()}
+    with config_context(enable_metadata_routing=True):
+        booster = HistGradientBoostingRegressor(early_stopping=True, random_state=0)
+        booster.set_fit_request(X_val=True, y_val=True)
+        member = make_pipeline(StandardScaler(), booster, transform_input=["X_val"])
+        expected = clone(member).fit(X[:60], y[:60], **validation).predict(X)
+        model = WeightedAverageRegressor([("m", member)])
+        assert_allclose(model.fit(X[:60], y[:60], **validation).predict(X), expected)
+        member.transform_input = ("X_val",)
+        with pytest.raises(ValueError, match="'m' untransformed"):
+            model.fit(X[:60], y[:60], **validation)

@@ -19,6 +19,7 @@ from sklearn.utils import check_random_state, get_tags
 from ensemblebook._engine.fingerprint import fingerprint
 
 _COPY_SETTINGS = ("copy", "copy_X", "copy_x")
+USUAL_INPUT = ("X_val",)  # A pipeline's default transform_input, from scikit-learn 1.10 on.
 
 
 class MemberError(ValueError, TypeError):
@@ -97,8 +98,8 @@ def roll_up(template: Any, chain: Sequence[Any]) -> Any:
 
 
 def _is_plain_pipeline(model: Any) -> bool:
-    # A subclass may resample rows, so it is left whole.
-    return type(model) is Pipeline and not model.transform_input
+    # A subclass may resample rows, and transform_input changes metadata, so those stay whole.
+    return type(model) is Pipeline and model.transform_input in (None, [], (), USUAL_INPUT)
 
 
 def _is_skipped(step: Any) -> bool:

@@ -9,7 +9,7 @@ from sklearn.exceptions import UnsetMetadataPassedError
 from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping, get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
-from ensemblebook._engine.members import Member
+from ensemblebook._engine.members import USUAL_INPUT, Member, parts
 from ensemblebook._engine.splits import takes_groups
 
 Metadata = dict[str, Any]
@@ -50,6 +50,14 @@ def check_metadata(members: Iterable[Member], metadata: Metadata) -> None:
             raise TypeError(
                 f"{member.name!r} cannot take sample_weight: {type(model).__name__}.fit does "
                 "not support sample weights. Leave out the weights, or that estimator."
+            )
+        if "X_val" in metadata and any(
+            getattr(part, "transform_input", None) == USUAL_INPUT
+            for _, part in parts(member.estimator)
+        ):
+            raise ValueError(
+                f"X_val would reach the model of {member.name!r} untransformed. Give that "
+                "pipeline transform_input=['X_val'], as a list."
             )
         for step in member.chain if unused else ():
             unused -= get_routing_for_object(step).consumes("fit", metadata)
