@@ -7,6 +7,7 @@ import pytest
 from joblib import parallel_config
 from joblib.externals.loky import get_reusable_executor
 from numpy.testing import assert_allclose
+from scipy import sparse
 from sklearn import config_context, get_config
 from sklearn.ensemble import GradientBoostingRegressor, RandomForestRegressor
 from sklearn.linear_model import Lasso, Ridge
@@ -47,6 +48,12 @@ class MyRidge(Ridge):
 def test_threads_are_for_known_compiled_members(estimator, n_rows, n_workers, expected):
     members = [Member("ridge", Ridge()), Member("other", estimator)]
     assert suit_threads(members, X[:n_rows], n_workers) is expected
+
+
+def test_threads_share_no_sparse_matrix_that_a_tree_would_sort():
+    matrix, members = sparse.csc_array(X, dtype=np.float32), [Member("m", RandomForestRegressor())]
+    assert suit_threads(members, matrix, 2)
+    assert not suit_threads(members, matrix[np.arange(500)[::-1]], 2)
 
 
 def test_threads_change_no_result_and_leave_nothing_behind(fits):

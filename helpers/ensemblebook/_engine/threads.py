@@ -35,6 +35,8 @@ def suit_threads(members: Iterable[Member], X: Any, n_workers: int) -> bool:
     """Whether threads would fit these side by side, and spare starting processes."""
     if n_workers > MAX_SHARING_WORKERS or _cells(X) < MIN_SHARED_CELLS:
         return False
+    if not getattr(X, "has_canonical_format", True):  # A tree would sort it under the others.
+        return False
     steps = [step for member in members for step in member.chain]
     return all(
         stock_name(part) in _THREAD_FRIENDLY and not any(map(callable, vars(part).values()))
