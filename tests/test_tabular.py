@@ -167,3 +167,9 @@ def test_a_word_in_a_column_of_numbers_is_named():
     encoder = TableEncoder().fit(pd.DataFrame({"grams": [1, 2]}), [0, 1])
     with pytest.raises(ValueError, match=r"'grams' held a number in fit.*heavy"):
         encoder.transform(pd.DataFrame({"grams": ["heavy"]}))
+
+
+def test_a_few_amounts_with_thousands_among_plain_ones_are_kept():
+    values = np.append(np.arange(100.0, 150), [1200, 25_000])
+    X = pd.DataFrame({"a": [f"{value:,.0f}" for value in values]})
+    assert_array_equal(TableEncoder().fit_transform(X, values)[:, 0], values)

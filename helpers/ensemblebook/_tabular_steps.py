@@ -192,11 +192,12 @@ def _fit_parser(column: pd.Series) -> Callable[[pd.Series], pd.Series] | None:
     is_categorical = isinstance(column.dtype, pd.CategoricalDtype)
     if is_categorical or len(distinct) <= FEW or distinct.str.contains(r"\d").mean() < 0.5:
         return None
-    if _read_numbers(distinct).notna().mean() >= 0.9:
-        return _read_numbers
-    fits = Numbers(distinct.str.strip(), _UNITS).fits
-    if fits[mark := max(fits, key=lambda mark: fits[mark].sum())].mean() >= 0.9:
-        return partial(_read_amounts, mark)  # If both decimal marks fit, it is the point.
+    shares: dict[Any, float] = {_read_numbers: _read_numbers(distinct).notna().mean()}
+    for mark, fits in Numbers(distinct.str.strip(), _UNITS).fits.items():
+        shares[partial(_read_amounts, mark)] = fits.mean()
+    # The reader that loses fewest. If both decimal marks fit, the point comes first.
+    if shares[best := max(shares, key=shares.__getitem__)] >= 0.9:
+        return best
     if (look_like_dates(distinct) & distinct.str.contains("^[^:]*[A-Za-z]{3}")).mean() >= 0.9:
         return _read_named_months
     from skrub import Cleaner
