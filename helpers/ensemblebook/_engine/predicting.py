@@ -110,7 +110,7 @@ def group(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
 def private(X: Any, members: list[Member], step: Any, *, shared: bool) -> Any:
     """``X``, or a copy if this step of these members might change it for the user or others.
 
-    ``shared`` says that ``X`` is a step's output, which alone would be this step's to change.
+    ``shared`` says that ``X`` is a step's output, and that other steps read it too.
     """
     if any(member.overwrites_input for member in members):
         return copy.deepcopy(X)
